@@ -9,7 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from inspect_nemoproofs.core.terminal import printable
-from inspect_nemoproofs.report.grids import Cell, Grid, agreement_grid, grids, notices
+from inspect_nemoproofs.report.comparison_grids import agreement_grid, grids, notices
+from inspect_nemoproofs.report.grids import Cell, Grid
 from inspect_nemoproofs.results.comparison import Comparison
 
 _GAP = 2

@@ -3,7 +3,7 @@ import io
 import pytest
 from rich.console import Console
 
-from inspect_nemoproofs.report.grids import grids
+from inspect_nemoproofs.report.comparison_grids import grids
 from inspect_nemoproofs.report.terminal import show
 from inspect_nemoproofs.report.wording import dollars, percent, points
 from inspect_nemoproofs.results import compare
