@@ -11,6 +11,18 @@ from inspect_nemoproofs.core.errors import UserError
 from inspect_nemoproofs.models.limits import LIFTED_TIMEOUT_SECONDS, needs_lifted_timeout
 from inspect_nemoproofs.models.roles import judge_model, one_line
 
+# Settings for how requests travel. None of them can change a reply.
+TRANSPORT_SETTINGS = {
+    "adaptive_connections",
+    "attempt_timeout",
+    "batch",
+    "max_connections",
+    "max_retries",
+    "max_transient_retries",
+    "stream_idle_timeout",
+    "timeout",
+}
+
 
 def generate_config(settings: Mapping[str, Any]) -> GenerateConfig:
     if unknown := sorted(set(settings) - set(GenerateConfig.model_fields)):

@@ -3,19 +3,16 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cache
 
 import pandas as pd
 
 from inspect_nemoproofs.core.intervals import Interval, mean_interval
+from inspect_nemoproofs.core.repeats import top_ranked_passes
 from inspect_nemoproofs.core.statistics import mean
 
 _EVERY_K_UP_TO = 8
 # A reply with no usable self-score is picked last.
 _NO_CLAIM = -1.0
-
-# How many attempts there are of each (rank, passed).
-Tally = frozenset[tuple[tuple[float, float], int]]
 
 
 @dataclass(frozen=True)
@@ -49,19 +46,6 @@ def _curve(table: pd.DataFrame, ranks: "pd.Series[float]") -> list[AtK]:
     curve = []
     for k in range(1, most + 1):
         if k <= _EVERY_K_UP_TO or k.bit_count() == 1 or k == most:
-            rates = [_top_ranked_passes(tally, k) for size, tally in tallies if size >= k]
+            rates = [top_ranked_passes(tally, k) for size, tally in tallies if size >= k]
             curve.append(AtK(k, len(rates), mean(rates), mean_interval(rates)))
     return curve
-
-
-@cache
-def _top_ranked_passes(tally: Tally, k: int) -> float:
-    counts = Counter(dict(tally))
-    subsets = math.comb(counts.total(), k)
-    chance, below = 0.0, 0
-    for rank in sorted({rank for rank, _ in counts}):
-        size = counts[rank, 0.0] + counts[rank, 1.0]
-        topped_by_rank = math.comb(below + size, k) - math.comb(below, k)
-        chance += topped_by_rank / subsets * counts[rank, 1.0] / size
-        below += size
-    return min(chance, 1.0)

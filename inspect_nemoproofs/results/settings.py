@@ -9,6 +9,7 @@ from inspect_ai.model import GenerateConfig
 from inspect_nemoproofs.core.hashing import sha256
 from inspect_nemoproofs.core.secrets import redact
 from inspect_nemoproofs.models.roles import JUDGE_ROLE
+from inspect_nemoproofs.models.specs import TRANSPORT_SETTINGS
 from inspect_nemoproofs.results.conditions import SHORT_HASH
 from inspect_nemoproofs.results.logs import Log
 
@@ -17,9 +18,9 @@ Settings = Mapping[str, str]
 # These decide how and where a request travels, not what the model answers. Anything that is not
 # listed keeps two runs apart, which is the safe mistake.
 _OPERATIONAL = {
-    *("adaptive_connections", "attempt_timeout", "batch", "cache", "cache_prompt"),
-    *("extra_headers", "logprobs", "max_connections", "max_retries", "max_transient_retries"),
-    *("prompt_logprobs", "reasoning_summary", "stream_idle_timeout", "timeout", "top_logprobs"),
+    *TRANSPORT_SETTINGS,
+    *("cache", "cache_prompt", "extra_headers", "logprobs", "prompt_logprobs"),
+    *("reasoning_summary", "top_logprobs"),
     *("api_key", "api_key_var", "background", "base_url", "batch_size", "client_timeout"),
     *("default_headers", "default_query", "device", "host", "http_client", "memoize", "port"),
     *("organization", "project", "responses_store", "service_tier", "stream", "streaming"),

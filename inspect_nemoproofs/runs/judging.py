@@ -21,25 +21,14 @@ from inspect_nemoproofs.models.limits import (
     can_raise_concurrency,
 )
 from inspect_nemoproofs.models.roles import JUDGE_ROLE, as_judge
-from inspect_nemoproofs.models.specs import ModelSpec
+from inspect_nemoproofs.models.specs import TRANSPORT_SETTINGS, ModelSpec
 from inspect_nemoproofs.runs.archive import Attempt, Stored
 from inspect_nemoproofs.runs.copies import Standard
 from inspect_nemoproofs.runs.journal import Journal
-from inspect_nemoproofs.runs.logs import usage_by_model
+from inspect_nemoproofs.runs.logs import BLANK_SAMPLE, usage_by_model
 from inspect_nemoproofs.runs.progress import progress
 from inspect_nemoproofs.tasks.watch import JudgeWatch
 
-# Settings for how requests travel. None of them can change a reply.
-TRANSPORT_SETTINGS = {
-    "adaptive_connections",
-    "attempt_timeout",
-    "batch",
-    "max_connections",
-    "max_retries",
-    "max_transient_retries",
-    "stream_idle_timeout",
-    "timeout",
-}
 # Inspect's own limits, in batch mode and otherwise.
 _AT_ONCE_IN_BATCHES, _AT_ONCE = 10_000, 100
 
@@ -157,7 +146,7 @@ def _drop_hidden_bars(header: EvalLog) -> None:
 
     Under "none" each step lays out a hidden bar for every sample in flight: most of the CPU time.
     """
-    blank = EvalSample(id=1, epoch=1, input="", target="")
+    blank = BLANK_SAMPLE.model_copy(deep=True)
     log = EvalLog(eval=header.eval.model_copy(update={"model_roles": None}), samples=[blank])
     inspect_ai.score(log, includes(), model="none", action="overwrite", display="log")
 

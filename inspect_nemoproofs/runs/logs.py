@@ -26,6 +26,7 @@ from inspect_nemoproofs.runs.archive import Archive, DamagedLog, Stored, write_a
 from inspect_nemoproofs.runs.places import Place
 
 INTERRUPTED = "Interrupted."
+BLANK_SAMPLE = EvalSample(id=1, epoch=1, input="", target="")
 
 
 def record_of(header: EvalLog) -> dict[str, Any]:
@@ -113,12 +114,6 @@ def _add_results(log: EvalLog, samples: Collection[Stored], expected: int) -> No
 
 
 def _for_metrics(fields: Mapping[str, Any]) -> EvalSample:
-    return EvalSample.model_construct(
-        id=fields["id"],
-        epoch=fields["epoch"],
-        input="",
-        target="",
-        metadata=fields.get("metadata") or {},
-        error=fields.get("error"),
-        scores={name: Score(**score) for name, score in (fields.get("scores") or {}).items()},
-    )
+    scores = {name: Score(**score) for name, score in (fields.get("scores") or {}).items()}
+    kept = {name: fields[name] for name in ("id", "epoch", "metadata", "error") if name in fields}
+    return BLANK_SAMPLE.model_copy(update={**kept, "scores": scores})
