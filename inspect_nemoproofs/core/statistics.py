@@ -23,11 +23,19 @@ def mean(values: Iterable[float]) -> float:
 
 def problem_means(attempts: Iterable[tuple[Hashable, float]]) -> dict[Hashable, float]:
     """Each problem's mean. NaN marks an unscored attempt; a wholly unscored problem is left out."""
-    scored: dict[Hashable, list[float]] = defaultdict(list)
+    means: dict[Hashable, float] = {}
+    # Inspect asks for this every second of a run, so a problem with one attempt gets no list.
+    repeats: dict[Hashable, list[float]] = defaultdict(list)
     for problem, value in attempts:
-        if not math.isnan(value):
-            scored[problem].append(value)
-    return {problem: math.fsum(values) / len(values) for problem, values in scored.items()}
+        if math.isnan(value):
+            continue
+        if problem in means:
+            repeats[problem].append(value)
+        else:
+            means[problem] = float(value)
+    for problem, more in repeats.items():
+        means[problem] = math.fsum([means[problem], *more]) / (len(more) + 1)
+    return means
 
 
 def estimate(values: Sequence[float]) -> Estimate:
@@ -35,7 +43,7 @@ def estimate(values: Sequence[float]) -> Estimate:
     centre, count = mean(values), len(values)
     if count < 2:
         return Estimate(centre, math.nan)
-    variance = math.fsum((value - centre) ** 2 for value in values) / (count - 1)
+    variance = math.fsum([(value - centre) ** 2 for value in values]) / (count - 1)
     return Estimate(centre, math.sqrt(variance / count))
 
 

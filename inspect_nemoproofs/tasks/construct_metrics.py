@@ -8,7 +8,7 @@ from inspect_ai.scorer import Metric, SampleScore, Value, metric
 
 from inspect_nemoproofs.core.difficulty import LEAST_SCORED_ATTEMPTS, difficulty_shares
 from inspect_nemoproofs.core.statistics import estimate_by_problem, problem_means
-from inspect_nemoproofs.tasks.metrics import column, defined
+from inspect_nemoproofs.tasks.metrics import Columns, defined
 
 # Inspect prints a line for every figure. `nemoproofs compare` lists any number of groups.
 MOST_GROUPS = 12
@@ -31,7 +31,7 @@ def task_difficulty() -> Metric:
     """The shares that are trivial, trainable and too hard, among tasks scored more than once."""
 
     def compute(scores: list[SampleScore]) -> Value:
-        rewards = column(scores, "reward")
+        rewards = list(Columns(scores)["reward"])
         scored = Counter(task for task, reward in rewards if not math.isnan(reward))
         repeated = (pair for pair in rewards if scored[pair[0]] >= LEAST_SCORED_ATTEMPTS)
         shares = difficulty_shares(problem_means(repeated).values())
@@ -52,7 +52,7 @@ def reward_by_group() -> Metric:
                 groups[(attempt.sample_metadata or {}).get(key)].append(attempt)
             if 1 < len(groups) <= MOST_GROUPS:
                 for name in sorted(groups.keys() - {None}):
-                    reward = estimate_by_problem(column(groups[name], "reward")).mean
+                    reward = estimate_by_problem(Columns(groups[name])["reward"]).mean
                     figures[f"reward_{key}_{name}".replace(" ", "_")] = reward
         return defined(figures)
 

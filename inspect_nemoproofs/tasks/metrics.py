@@ -1,7 +1,8 @@
 """Headline metrics. They read every attempt, because reduced scores keep one epoch's metadata."""
 
 import math
-from collections.abc import Hashable, Mapping
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any
 
 from inspect_ai.scorer import Metric, SampleScore, Value, metric
@@ -15,15 +16,21 @@ from inspect_nemoproofs.core.statistics import (
 )
 
 
-def values_of(attempt: SampleScore) -> Mapping[str, Any]:
-    value = attempt.score.value
-    return value if isinstance(value, Mapping) else {}
+class Columns:
+    """The attempts' score values, read once: Inspect computes metrics every second of a run."""
 
+    def __init__(self, scores: Sequence[SampleScore]) -> None:
+        self._problems = [attempt.sample_id for attempt in scores]
+        values = [attempt.score.value for attempt in scores]
+        self._values: list[Mapping[str, Any]] = [v if isinstance(v, dict) else {} for v in values]
 
-def column(scores: list[SampleScore], key: str) -> list[tuple[Hashable, float]]:
-    """(problem, value) for each attempt, with NaN where it has none."""
-    values = ((attempt.sample_id, values_of(attempt).get(key)) for attempt in scores)
-    return [(problem, math.nan if value is None else float(value)) for problem, value in values]
+    def __getitem__(self, key: str) -> Iterator[tuple[Hashable, float]]:
+        """(problem, value) for each attempt, with NaN where it has none."""
+        found = [math.nan if (v := values.get(key)) is None else v for values in self._values]
+        return zip(self._problems, found, strict=True)
+
+    def outcomes(self) -> Counter[str]:
+        return Counter([values.get("outcome", Outcome.NO_REPLY) for values in self._values])
 
 
 def defined(figures: dict[str, float]) -> Value:
@@ -36,11 +43,15 @@ def headline() -> Metric:
     """Mean reward and pass rate by problem, and the share of attempts that were never graded."""
 
     def compute(scores: list[SampleScore]) -> Value:
-        passes = column(scores, "passed")
-        pass_rate, reward = map(estimate_by_problem, (passes, column(scores, "reward")))
-        outcomes = [values_of(attempt).get("outcome", Outcome.NO_REPLY) for attempt in scores]
-        unscored = mean(outcome in UNSCORED for outcome in outcomes)
-        low, high = bounds_by_problem(passes) if unscored else (math.nan, math.nan)
+        columns = Columns(scores)
+        pass_rate, reward = (estimate_by_problem(columns[key]) for key in ("passed", "reward"))
+        counts = columns.outcomes()
+
+        def share(*outcomes: Outcome) -> float:
+            return sum(counts[name] for name in outcomes) / len(scores) if scores else math.nan
+
+        unscored = share(*UNSCORED)
+        low, high = bounds_by_problem(list(columns["passed"])) if unscored else (math.nan, math.nan)
         return defined(
             {
                 "mean_reward": reward.mean,
@@ -50,8 +61,8 @@ def headline() -> Metric:
                 "unscored_rate": unscored,
                 "pass_rate_at_least": low,
                 "pass_rate_at_most": high,
-                "malformed_rate": mean(outcome == Outcome.MALFORMED for outcome in outcomes),
-                "truncated_rate": mean(outcome == Outcome.TRUNCATED for outcome in outcomes),
+                "malformed_rate": share(Outcome.MALFORMED),
+                "truncated_rate": share(Outcome.TRUNCATED),
             }
         )
 

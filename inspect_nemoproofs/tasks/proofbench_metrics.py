@@ -11,7 +11,7 @@ from inspect_nemoproofs.core.records import Outcome
 from inspect_nemoproofs.core.repeats import majority, pass_at_k
 from inspect_nemoproofs.core.statistics import estimate_by_problem, mean
 from inspect_nemoproofs.envs.proofbench.answers import Match
-from inspect_nemoproofs.tasks.metrics import column, defined
+from inspect_nemoproofs.tasks.metrics import Columns, defined
 
 # The marks that the judge's prompt offers.
 REPORTED_POINTS = (0, 1, 6, 7)
@@ -56,12 +56,13 @@ def repeated_attempts() -> Metric:
     """pass@1, pass@k and, under `skills`, majority@k. Every problem has k scored attempts."""
 
     def compute(scores: list[SampleScore]) -> Value:
+        columns = Columns(scores)
         passes: dict[Hashable, list[float]] = defaultdict(list)
         answers: dict[Hashable, list[tuple[Hashable, float]]] = defaultdict(list)
-        for attempt, (problem, passed) in zip(scores, column(scores, "passed"), strict=True):
+        for attempt, (problem, passed) in zip(scores, columns["passed"], strict=True):
             passes[problem].append(passed)
             answers[problem].append((_details(attempt).get("extracted_answer"), passed))
-        figures = {"pass@1": estimate_by_problem(column(scores, "passed")).mean}
+        figures = {"pass@1": estimate_by_problem(columns["passed"]).mean}
         k = min((sum(not math.isnan(v) for v in each) for each in passes.values()), default=0)
         if k > 1:
             figures[f"pass@{k}"] = mean(pass_at_k(each, k) for each in passes.values())
@@ -84,7 +85,7 @@ def breakdown() -> Metric:
                 if name := (attempt.sample_metadata or {}).get(grouping):
                     groups[name].append(attempt)
             for name in sorted(groups):
-                passes = column(groups[name], "passed")
+                passes = Columns(groups[name])["passed"]
                 figures[f"pass_rate/{name}"] = estimate_by_problem(passes).mean
         return defined(figures)
 
