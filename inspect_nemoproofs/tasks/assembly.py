@@ -1,7 +1,7 @@
 """The failure handling, limits, header and viewer layout that all our tasks share."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -20,18 +20,6 @@ from inspect_nemoproofs.models.limits import HIGH_CONCURRENCY, can_raise_concurr
 from inspect_nemoproofs.models.roles import Judges
 from inspect_nemoproofs.tasks.guard import RunGuard
 from inspect_nemoproofs.tasks.header import LOG_FORMAT, RECORD_KEY, with_models
-
-
-class TaskError(UserError, click.ClickException):
-    """A `UserError` that the `inspect` command prints as one line, with no traceback."""
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise TaskError(str(error)) from error
 
 
 def assemble(

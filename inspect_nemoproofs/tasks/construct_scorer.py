@@ -19,12 +19,12 @@ from inspect_nemoproofs.sources.published_constructions import (
     PublishedSet,
     published_for_scoring,
 )
-from inspect_nemoproofs.tasks.assembly import plain_errors
 from inspect_nemoproofs.tasks.construct_metrics import (
     records_beaten,
     reward_by_group,
     task_difficulty,
 )
+from inspect_nemoproofs.tasks.errors import plain_errors
 from inspect_nemoproofs.tasks.metrics import headline
 from inspect_nemoproofs.tasks.scores import UNFINISHED_EXPLANATIONS, make_score
 

@@ -8,13 +8,14 @@ from inspect_nemoproofs.core.hashing import sha256
 from inspect_nemoproofs.sources.constructions import interleaved, load_own, problem_of
 from inspect_nemoproofs.sources.problems import ProblemSet
 from inspect_nemoproofs.sources.published_constructions import REPO, TRUST_VARIABLE, open_published
-from inspect_nemoproofs.tasks.assembly import assemble, plain_errors
+from inspect_nemoproofs.tasks.assembly import assemble
 from inspect_nemoproofs.tasks.construct_scorer import (
     OWN_GRADING,
     VERSION,
     exact_checker,
     published_grading,
 )
+from inspect_nemoproofs.tasks.errors import plain_errors
 from inspect_nemoproofs.tasks.solvers import single_reply
 
 # A row's prompt is sent as it stands.

@@ -16,20 +16,18 @@ from inspect_nemoproofs.core.errors import UserError
 from inspect_nemoproofs.core.records import Outcome
 from inspect_nemoproofs.envs.judging import Panel
 from inspect_nemoproofs.models.judge import ModelJudge
-from inspect_nemoproofs.models.limits import (
-    HIGH_CONCURRENCY,
-    allow_many_connections,
-    lift_default_cap,
-)
+from inspect_nemoproofs.models.limits import allow_many_connections, lift_default_cap
 from inspect_nemoproofs.models.redaction import redact_errors_of
 from inspect_nemoproofs.models.replay import check_replay_knows
 from inspect_nemoproofs.models.roles import VERIFIER_ROLE, Judges, bound_to, check_key_routes
+from inspect_nemoproofs.tasks.errors import failing_the_command
 from inspect_nemoproofs.tasks.header import RECORD_KEY, complete_header
 from inspect_nemoproofs.tasks.watch import JudgeWatch, probe_or_stop
 
 # Failures come back sooner than proofs, so the prover is measured by the first samples to start.
 FIRST_REQUESTS = 20
-# Hundreds of samples that start together would all be set up before any request is sent.
+# Samples start one at a time, so a busy event loop finishes work before it takes on more. Hundreds
+# that start together are all set up before any request is sent, and cost more CPU time and memory.
 PACE_SECONDS = 0.004
 
 Attempt = tuple[str | int, int]
@@ -54,7 +52,6 @@ class _Run:
     started: dict[Attempt, int] = field(default_factory=dict)
     failed_first_requests: int = 0
     turnstile: anyio.Lock = field(default_factory=anyio.Lock)
-    any_finished: bool = False
     skipped: int = 0
 
 
@@ -73,6 +70,11 @@ class RunGuard:
         return self._judges.default if self._judges else None
 
     async def start_task(self, task: EvalSpec, samples: list[Sample], epochs: int) -> str:
+        with failing_the_command():
+            _run.set(_Run(await self._prepare(task, samples)))
+        return "nemoproofs"
+
+    async def _prepare(self, task: EvalSpec, samples: list[Sample]) -> JudgeWatch:
         prover = get_model()
         redact_errors_of(prover)
         judges = self._judges.current() if self._judges else []
@@ -88,15 +90,12 @@ class RunGuard:
         await watch.check_before_paying(str(prover))
         for verifier in bound_to(VERIFIER_ROLE):
             await probe_or_stop(ModelJudge(verifier), VERIFIER_ROLE)
-        _run.set(_Run(watch))
-        return "nemoproofs"
+        return watch
 
     async def schedule_sample(self, id: str | int, epoch: int) -> EarlyStop | None:
         run = _run.get()
-        if not run.any_finished:
-            async with run.turnstile:
-                if not run.any_finished and len(run.started) < HIGH_CONCURRENCY.start:
-                    await anyio.sleep(PACE_SECONDS)
+        async with run.turnstile:
+            await anyio.sleep(PACE_SECONDS)
         if not await run.watch.may_go_on():
             run.skipped += 1
             return EarlyStop(id=id, epoch=epoch, reason="run stopped")
@@ -109,7 +108,6 @@ class RunGuard:
         run = _run.get()
         if (id, epoch) not in run.started or not scores or run.watch.stopped_because:
             return
-        run.any_finished = True
         details = next(iter(scores.values())).score.metadata or {}
         await run.watch.note(details)
         if details.get("outcome") == Outcome.NO_REPLY and run.started[id, epoch] < FIRST_REQUESTS:

@@ -7,7 +7,8 @@ from inspect_ai.dataset import Sample
 from inspect_nemoproofs.core.errors import UserError
 from inspect_nemoproofs.core.hashing import sha256
 from inspect_nemoproofs.sources import proofbench
-from inspect_nemoproofs.tasks.assembly import assemble, plain_errors
+from inspect_nemoproofs.tasks.assembly import assemble
+from inspect_nemoproofs.tasks.errors import plain_errors
 from inspect_nemoproofs.tasks.proof_search import NEEDS_A_PROOF_TASK
 from inspect_nemoproofs.tasks.proofbench_scorer import (
     PROOFBENCH_JUDGE,

@@ -16,7 +16,7 @@ from inspect_nemoproofs.sources.marks import (
     parse_pass_mark,
     verdict_of,
 )
-from inspect_nemoproofs.tasks.assembly import plain_errors
+from inspect_nemoproofs.tasks.errors import plain_errors
 from inspect_nemoproofs.tasks.judge_figures import agreement_by_author, agreement_figures
 from inspect_nemoproofs.tasks.judge_trials import (
     MAX_COUNT,

@@ -12,7 +12,7 @@ from inspect_nemoproofs.sources import starter
 from inspect_nemoproofs.sources.catalogue import default_prompts, load_problems
 from inspect_nemoproofs.sources.probes import Kind, Probe, starter_replies, worthless_replies
 from inspect_nemoproofs.sources.problems import Problem
-from inspect_nemoproofs.tasks.assembly import plain_errors
+from inspect_nemoproofs.tasks.errors import plain_errors
 from inspect_nemoproofs.tasks.judge_figures import sweep_figures, tally
 from inspect_nemoproofs.tasks.judge_trials import (
     MAX_COUNT,

@@ -12,7 +12,8 @@ from inspect_nemoproofs.sources.problems import ProblemSet
 from inspect_nemoproofs.sources.prompts import proof_template
 from inspect_nemoproofs.sources.requests import request_of
 from inspect_nemoproofs.sources.rows import Row
-from inspect_nemoproofs.tasks.assembly import assemble, plain_errors
+from inspect_nemoproofs.tasks.assembly import assemble
+from inspect_nemoproofs.tasks.errors import plain_errors
 from inspect_nemoproofs.tasks.proof_scorer import proof_judge, resolve_grading
 from inspect_nemoproofs.tasks.solvers import pose, single_reply
 

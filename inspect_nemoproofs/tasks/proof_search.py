@@ -27,7 +27,7 @@ from inspect_nemoproofs.models.judge import ModelJudge
 from inspect_nemoproofs.models.replies import reply_of
 from inspect_nemoproofs.models.roles import VERIFIER_ROLE, bound_to
 from inspect_nemoproofs.sources.prompts import proof_rules
-from inspect_nemoproofs.tasks.assembly import plain_errors
+from inspect_nemoproofs.tasks.errors import plain_errors
 from inspect_nemoproofs.tasks.header import PACKAGE
 from inspect_nemoproofs.tasks.panels import SEARCH_KEY
 from inspect_nemoproofs.tasks.solvers import own_sampling

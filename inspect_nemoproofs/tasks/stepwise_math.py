@@ -16,7 +16,8 @@ from inspect_nemoproofs.core.hashing import sha256, sha256_of_json
 from inspect_nemoproofs.core.records import Outcome
 from inspect_nemoproofs.envs.stepwise import MAX_SEED, TASKS, Episode, Instance, deck, instructions
 from inspect_nemoproofs.models.replies import reply_of, stop_reason_of
-from inspect_nemoproofs.tasks.assembly import assemble, plain_errors
+from inspect_nemoproofs.tasks.assembly import assemble
+from inspect_nemoproofs.tasks.errors import plain_errors
 from inspect_nemoproofs.tasks.metrics import headline
 from inspect_nemoproofs.tasks.scores import UNFINISHED_EXPLANATIONS, make_score
 

@@ -18,6 +18,16 @@ def test_a_rejected_judge_key_stops_the_run_before_any_proof(endpoint, evaluate)
     assert endpoint.calls == []
 
 
+def test_a_rejected_judge_key_fails_the_inspect_command(endpoint, shell):
+    endpoint.probe = Fail(401, "Incorrect API key")
+    arguments = ("eval", "inspect_nemoproofs/nemoproofs", "-T", "dataset=starter")
+    done = shell("inspect", *arguments, "--model", PROVER)
+
+    assert done.returncode == 1
+    assert "Incorrect API key" in done.stderr.splitlines()[-1]
+    assert endpoint.calls == []
+
+
 def test_a_missing_judge_key_is_one_message_and_a_failing_status(endpoint, shell, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")
     arguments = ("eval", "inspect_nemoproofs/nemoproofs", "-T", "dataset=starter")
