@@ -8,7 +8,7 @@ from functools import partial
 
 import click
 
-from benchmarks import checkers, commands, compare_speed, evaluation
+from benchmarks import checkers, commands, compare_speed, evaluation, rate_limits
 from benchmarks.processes import command_line
 
 
@@ -34,6 +34,7 @@ SECTIONS = {
     "wall": partial(evaluation.wall_time, sigma=0),
     # The slowest reply in a hundred takes about three times the mean.
     "tail": partial(evaluation.wall_time, sigma=0.5),
+    "limits": rate_limits.against_limits,
     "full": evaluation.full_size,
     "start": evaluation.start_up,
     "compare": compare_speed.comparing,

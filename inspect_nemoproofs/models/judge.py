@@ -16,6 +16,7 @@ from inspect_ai.util import LimitExceededError
 from inspect_nemoproofs.core.secrets import redact
 from inspect_nemoproofs.envs.judging import JudgeError, JudgeReply, JudgeRequest
 from inspect_nemoproofs.envs.judging.vote import FIRST_BUDGET_TOKENS
+from inspect_nemoproofs.models.backoff import back_off_from
 from inspect_nemoproofs.models.limits import default_token_cap, output_limit
 from inspect_nemoproofs.models.redaction import redact_errors_of
 from inspect_nemoproofs.models.replies import reply_of, stop_reason_of
@@ -57,6 +58,7 @@ class ModelJudge:
         self.name = name or str(model)
         self._run = run or GenerateConfig()
         redact_errors_of(model)
+        back_off_from(model)
 
     @cached_property
     def settings(self) -> str:

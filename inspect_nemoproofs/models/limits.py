@@ -11,8 +11,10 @@ from inspect_ai.util import AdaptiveConcurrency
 
 from inspect_nemoproofs.envs.judging.vote import FIRST_BUDGET_TOKENS
 
-# Inspect's own range is 10 to 100, from 20. Both shrink when a provider answers 429.
-HIGH_CONCURRENCY = AdaptiveConcurrency(min=10, start=500, max=600)
+# The most that Inspect's own adaptive limit reaches.
+USUAL_CONNECTIONS = 100
+# Fixed, because `backoff.Window` does the adapting. More would take a full-size run past 1 GB.
+HIGH_CONCURRENCY = AdaptiveConcurrency(min=600, start=600, max=600)
 # Longer than any queue that a run can build.
 LIFTED_TIMEOUT_SECONDS = 7 * 24 * 3600
 # Enough for the pools of several provers and judges, and as many as macOS grants.
@@ -37,9 +39,14 @@ def is_hosted(model: Model) -> bool:
 
 
 def can_raise_concurrency(models: Iterable[Model]) -> bool:
-    """A server that queues in silence would let our own queue run out the read timeout."""
+    """A server that queues in silence would let our own queue run out the read timeout.
+
+    A timeout that the user has set on a request would also run while it waits for its turn.
+    """
     return all(
-        model.config.adaptive_connections is None and (is_hosted(model) or _never_times_out(model))
+        model.config.adaptive_connections is None
+        and not (model.config.attempt_timeout or model.config.stream_idle_timeout)
+        and (is_hosted(model) or _never_times_out(model))
         for model in models
         if ModelName(model).api != "none"
     )

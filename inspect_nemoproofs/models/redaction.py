@@ -1,5 +1,6 @@
 """Taking keys out of a provider's errors before Inspect can write them to a log."""
 
+from functools import wraps
 from typing import Any
 
 from inspect_ai.model import Model
@@ -30,6 +31,7 @@ def redact_errors_of(model: Model) -> None:
         if cause := error.__cause__ or error.__context__:
             clean_error(cause)
 
+    @wraps(send)
     async def generate(*args: Any, **kwargs: Any) -> Any:
         try:
             result = await send(*args, **kwargs)

@@ -60,6 +60,10 @@ def bound_to(role: str) -> list[Model]:
     return bound if isinstance(bound, list) else [bound]
 
 
+def all_bound() -> list[Model]:
+    return [model for role in model_roles() for model in bound_to(role)]
+
+
 class Judges:
     """The `grader` role of the current run, or else the default: never the model under test."""
 

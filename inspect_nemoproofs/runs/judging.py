@@ -17,6 +17,7 @@ from inspect_nemoproofs.core.errors import UserError
 from inspect_nemoproofs.core.hashing import sha256_of_json
 from inspect_nemoproofs.models.limits import (
     HIGH_CONCURRENCY,
+    USUAL_CONNECTIONS,
     allow_many_connections,
     can_raise_concurrency,
 )
@@ -29,8 +30,8 @@ from inspect_nemoproofs.runs.logs import BLANK_SAMPLE, usage_by_model
 from inspect_nemoproofs.runs.progress import progress
 from inspect_nemoproofs.tasks.watch import JudgeWatch
 
-# Inspect's own limits, in batch mode and otherwise.
-_AT_ONCE_IN_BATCHES, _AT_ONCE = 10_000, 100
+# Inspect's own limit in batch mode.
+_AT_ONCE_IN_BATCHES = 10_000
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Bench:
         self._no_prover = get_model("none/none", config=GenerateConfig(**transport), memoize=False)
         for model in self.models:
             model.config = model.config.model_copy(update=transport)
-        self._at_once = _AT_ONCE
+        self._at_once = USUAL_CONNECTIONS
         if config.batch:
             self._at_once = _AT_ONCE_IN_BATCHES
         elif can_raise_concurrency(self.models):

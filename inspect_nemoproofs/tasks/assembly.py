@@ -17,7 +17,7 @@ from inspect_nemoproofs.core.errors import UserError
 from inspect_nemoproofs.core.hashing import shard_filter
 from inspect_nemoproofs.core.records import UNSCORED, Outcome
 from inspect_nemoproofs.models.limits import HIGH_CONCURRENCY, can_raise_concurrency
-from inspect_nemoproofs.models.roles import Judges
+from inspect_nemoproofs.models.roles import Judges, all_bound
 from inspect_nemoproofs.tasks.guard import RunGuard
 from inspect_nemoproofs.tasks.header import LOG_FORMAT, RECORD_KEY, with_models
 
@@ -99,7 +99,7 @@ def _fit_to_models(
         if click.get_current_context(silent=True):
             raise
         return GenerateConfig(), record
-    models: list[Model] = [prover, *(judge.model for judge in panel)]
+    models: list[Model] = [prover, *(judge.model for judge in panel), *all_bound()]
     config = GenerateConfig(
         adaptive_connections=HIGH_CONCURRENCY if can_raise_concurrency(models) else None
     )

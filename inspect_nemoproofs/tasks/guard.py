@@ -1,5 +1,6 @@
 """Stopping a run that would pay for replies which cannot be scored."""
 
+import math
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,11 +16,22 @@ from pydantic import JsonValue
 from inspect_nemoproofs.core.errors import UserError
 from inspect_nemoproofs.core.records import Outcome
 from inspect_nemoproofs.envs.judging import Panel
+from inspect_nemoproofs.models.backoff import Window, back_off_from
 from inspect_nemoproofs.models.judge import ModelJudge
-from inspect_nemoproofs.models.limits import allow_many_connections, lift_default_cap
+from inspect_nemoproofs.models.limits import (
+    USUAL_CONNECTIONS,
+    allow_many_connections,
+    lift_default_cap,
+)
 from inspect_nemoproofs.models.redaction import redact_errors_of
 from inspect_nemoproofs.models.replay import check_replay_knows
-from inspect_nemoproofs.models.roles import VERIFIER_ROLE, Judges, bound_to, check_key_routes
+from inspect_nemoproofs.models.roles import (
+    VERIFIER_ROLE,
+    Judges,
+    all_bound,
+    bound_to,
+    check_key_routes,
+)
 from inspect_nemoproofs.tasks.errors import failing_the_command
 from inspect_nemoproofs.tasks.header import RECORD_KEY, complete_header
 from inspect_nemoproofs.tasks.watch import JudgeWatch, probe_or_stop
@@ -48,6 +60,8 @@ class RunStopped(UserError):
 @dataclass
 class _Run:
     watch: JudgeWatch
+    prover: Window
+    most_at_once: float
     # The attempts that this run started, with their order. A retry also reports reused ones.
     started: dict[Attempt, int] = field(default_factory=dict)
     failed_first_requests: int = 0
@@ -71,12 +85,17 @@ class RunGuard:
 
     async def start_task(self, task: EvalSpec, samples: list[Sample], epochs: int) -> str:
         with failing_the_command():
-            _run.set(_Run(await self._prepare(task, samples)))
+            watch = await self._prepare(task, samples)
+        # A sample's clock runs while a server queues its request.
+        timed = task.config.time_limit or task.config.working_limit
+        _run.set(_Run(watch, back_off_from(get_model()), USUAL_CONNECTIONS if timed else math.inf))
         return "nemoproofs"
 
     async def _prepare(self, task: EvalSpec, samples: list[Sample]) -> JudgeWatch:
         prover = get_model()
-        redact_errors_of(prover)
+        for model in (prover, *all_bound()):
+            redact_errors_of(model)
+            back_off_from(model)
         judges = self._judges.current() if self._judges else []
         Panel(judges, self.votes)  # Refuses more judges than votes.
         names = [str(prover), *(judge.name for judge in judges)]
@@ -96,6 +115,7 @@ class RunGuard:
         run = _run.get()
         async with run.turnstile:
             await anyio.sleep(PACE_SECONDS)
+            await run.prover.room(run.most_at_once)
         if not await run.watch.may_go_on():
             run.skipped += 1
             return EarlyStop(id=id, epoch=epoch, reason="run stopped")

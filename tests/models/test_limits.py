@@ -63,6 +63,7 @@ def test_a_cut_off_verdict_is_retried_with_more_room(
         ("openai-api/local/prover", {"client_timeout": 3600}, False),
         ("openai-api/local/prover", {"client_timeout": LIFTED_TIMEOUT_SECONDS}, True),
         ("openai/gpt-5.2", {"config": GenerateConfig(adaptive_connections=5)}, False),
+        ("openai/gpt-5.2", {"config": GenerateConfig(attempt_timeout=900)}, False),
     ],
 )
 def test_concurrency_rises_only_where_a_queue_cannot_time_out(endpoint, name, arguments, raised):

@@ -58,6 +58,7 @@ class Fail:
     status: int
     message: str = "scripted failure"
     code: str | None = None
+    retry_at_once: bool = True
 
 
 class Drop:
@@ -139,6 +140,27 @@ def in_turn(*steps):
     return lambda call: remaining.pop(0) if len(remaining) > 1 else remaining[0]
 
 
+class Limited:
+    """Answers with the coroutine `step`, and with `refusal` while `most` requests are in it."""
+
+    def __init__(self, step, most, refusal=None):
+        self.most, self.refusals = most, 0
+        self._step, self._refusal, self._serving = step, refusal or Fail(429), 0
+
+    def admits(self):
+        return self._serving < self.most
+
+    async def __call__(self, call):
+        if not self.admits():
+            self.refusals += 1
+            return self._refusal
+        self._serving += 1
+        try:
+            return await self._step(call)
+        finally:
+            self._serving -= 1
+
+
 def _text(content):
     return content if isinstance(content, str) else "".join(p.get("text", "") for p in content)
 
@@ -150,9 +172,8 @@ def _respond(request, call, step):
     if isinstance(step, Fail):
         error = {"message": step.message, "type": "scripted", "code": step.code}
         # The SDKs wait this long before their own retries.
-        return web.json_response(
-            {"error": error}, status=step.status, headers={"retry-after-ms": "1"}
-        )
+        headers = {"retry-after-ms": "1"} if step.retry_at_once else {}
+        return web.json_response({"error": error}, status=step.status, headers=headers)
     body = render(call, step)
     if call.api == "anthropic" and call.body.get("stream"):
         return web.Response(text=_anthropic_stream(body), content_type="text/event-stream")
