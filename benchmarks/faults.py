@@ -110,7 +110,7 @@ def complete_run(problems, folder, few_processes, faulty):
         providers = Providers(endpoint, problems, faulty)
         report = providers.report
         routes = {"LOCAL_BASE_URL": endpoint.url, "LOCAL_API_KEY": "loopback"}
-        environment = os.environ | routes | {"NEMOPROOFS_CACHE": str(folder / "cache")}
+        environment = os.environ | routes | {"XDG_DATA_HOME": str(folder / "data")}
         arguments = list(map(str, [*run_arguments(folder, problems), *pace]))
         for report.commands in range(1, MOST_COMMANDS + 1):
             providers.down = False

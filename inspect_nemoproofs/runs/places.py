@@ -10,12 +10,12 @@ from typing import IO, Any
 
 import fsspec
 from fsspec.implementations.local import LocalFileSystem
+from platformdirs import user_data_path
 
 from inspect_nemoproofs.core.errors import UserError
 from inspect_nemoproofs.core.files import replacing
 from inspect_nemoproofs.core.hashing import sha256
 from inspect_nemoproofs.models.roles import one_line
-from inspect_nemoproofs.sources.cache import cache_dir
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,8 @@ class Place:
 
     @property
     def stand_in(self) -> "Place":
-        """A place in this machine's cache that goes with this one."""
-        return Place.of(cache_dir() / "runs" / sha256(str(self))[:24])
+        """A local place that goes with this one. The cache would not do: it may be read-only."""
+        return Place.of(user_data_path("inspect-nemoproofs") / "runs" / sha256(str(self))[:24])
 
     def exists(self) -> bool:
         with self.plain_errors("read"):

@@ -60,11 +60,14 @@ def bucket(s3_address, monkeypatch, tmp_path, request):
 
 def test_shards_on_s3_resume_and_join(endpoint, run, bucket, tmp_path, monkeypatch, comparing):
     log_dir, report = bucket / "logs", tmp_path / "report.json"
+    # A cluster's shared cache cannot be written to.
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("NEMOPROOFS_CACHE", str(tmp_path / "file" / "cache"))
     endpoint.models["judge"] = "hmm"
     run("-T", "shard=1/2", problems=6, log_dir=log_dir, status=1)
     endpoint.models["judge"] = verdict(1)
     for shard in ("1/2", "2/2"):
-        monkeypatch.setenv("NEMOPROOFS_CACHE", str(tmp_path / f"machine{shard[0]}"))
+        monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / f"machine{shard[0]}"))
         run("-T", f"shard={shard}", problems=6, log_dir=log_dir)
 
     assert asked(endpoint, "prover") == list(range(6))
@@ -88,7 +91,7 @@ def test_a_lease_holds_while_renewed_and_lapses_after(bucket, tmp_path, monkeypa
     work = bucket / "work"
     with ExitStack() as first_machine:
         first_machine.enter_context(locks.claim(work))
-        monkeypatch.setenv("NEMOPROOFS_CACHE", str(tmp_path / "second machine"))
+        monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "second machine"))
         with pytest.raises(locks.Busy), locks.claim(work):
             pass
 

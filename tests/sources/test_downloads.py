@@ -7,7 +7,7 @@ from inspect_nemoproofs.core.hashing import sha256
 from inspect_nemoproofs.sources import downloads
 from inspect_nemoproofs.sources.downloads import Pin, fetch
 from inspect_nemoproofs.sources.prompts import proof_template
-from tests.support.web import file_server
+from tests.support.web import Cut, file_server
 
 CONTENT = b"user: |-\n  Solve {problem}\n"
 
@@ -31,6 +31,14 @@ def test_a_file_is_downloaded_once(host):
 def test_a_half_written_copy_is_replaced(host, cache):
     (cache / "prover.yaml").write_bytes(CONTENT[:5])
     assert fetch("prover.yaml").read_bytes() == CONTENT
+
+
+def test_a_download_that_breaks_off_leaves_nothing_even_with_no_checksum(host, cache, monkeypatch):
+    monkeypatch.setitem(downloads.PINS, "prover.yaml", Pin("pinned/prover.yaml", None))
+    host[0]["/pinned/prover.yaml"] = Cut(CONTENT)
+    with pytest.raises(UserError, match="downloading it failed"):
+        fetch("prover.yaml")
+    assert list(cache.iterdir()) == []
 
 
 def test_several_fillers_of_one_cache_all_get_the_whole_file(host):

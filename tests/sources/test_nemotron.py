@@ -2,6 +2,7 @@ import json
 import random
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -126,15 +127,18 @@ def hub_home(monkeypatch, tmp_path):
     monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
 
 
-def test_first_use_builds_from_the_hub(tmp_path, endpoint, shell, monkeypatch, hub_home):
+def test_two_first_uses_build_from_the_hub_once(tmp_path, endpoint, shell, monkeypatch, hub_home):
     content = write_jsonl(tmp_path / "train.jsonl", release()).read_bytes()
-    with file_server(hub_files(nemotron.RELEASE.repo, "train.jsonl", content)) as (address, _):
+    with file_server(hub_files(nemotron.RELEASE.repo, "train.jsonl", content)) as (address, asked):
         monkeypatch.setenv("HF_ENDPOINT", address)
         task = ["inspect_nemoproofs/nemoproofs", "-T", "prompts=builtin", "--limit", 2]
-        done = shell("inspect", "eval", *task, "--model", PROVER, "--no-score")
+        command = ("inspect", "eval", *task, "--model", PROVER, "--no-score")
+        with ThreadPoolExecutor() as pool:
+            both = list(pool.map(lambda _: shell(*command), range(2)))
 
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert len(endpoint.calls_to("prover")) == 2
+    assert [done.returncode for done in both] == [0, 0], both
+    assert len(endpoint.calls_to("prover")) == 4
+    assert asked.count(f"/api/datasets/{nemotron.RELEASE.repo}") == 1
     cached = load_problems("nemotron")
     assert (len(cached.problems), cached.revision) == (12, COMMIT)
 

@@ -10,6 +10,10 @@ from urllib.parse import urlsplit
 COMMIT = "c0ffee" + "0" * 34
 
 
+class Cut(bytes):
+    """A file whose download breaks off halfway."""
+
+
 @contextmanager
 def file_server(files):
     """Serve `files` (path -> bytes). Yields the address and the list of paths asked for."""
@@ -26,7 +30,7 @@ def file_server(files):
             if content is None:
                 self.send_header("X-Error-Code", "EntryNotFound")
             self.end_headers()
-            return content or b""
+            return content[: len(content) // 2] if isinstance(content, Cut) else content or b""
 
         def do_GET(self):
             self.rfile.read(int(self.headers.get("Content-Length", 0)))
