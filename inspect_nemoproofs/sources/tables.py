@@ -74,8 +74,12 @@ def _parse_json(text: str, path: Path, first_line: int) -> Any:
         raise UserError(f"{path}, from line {first_line}: {error}. Mend it.") from error
 
 
-def _jsonl_rows(path: Path, _key_columns: Sequence[str]) -> Iterator[tuple[str, Any]]:
+def _jsonl_rows(path: Path, key_columns: Sequence[str]) -> Iterator[tuple[str, Any]]:
     with _open(path) as lines:
+        if next(filter(str.strip, lines), "").startswith("["):
+            yield from _json_rows(path, key_columns)
+            return
+        lines.seek(0)
         for number, line in enumerate(lines, 1):
             if line.strip():
                 yield f"row {number}", _parse_json(line.rstrip(), path, number)

@@ -42,10 +42,11 @@ def as_rows(problems):
         ("a.tsv", f"Problem\nProblem ID\tPROBLEM\tlevel\n7\t{QUOTED}\teasy\nb\tFind x.\thard\n"),
         ("a.jsonl", "\ufeff\n" + JSONL.replace('"7"', "7.0").replace("\n", "\r\n\n")),
         ("a.json", JSONL),
+        ("a.jsonl", json.dumps(ROWS, indent=2)),
         ("a.json", json.dumps(ROWS, indent=2)),
         ("a.json", json.dumps({"title": "Mine", "problems": ROWS})),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_files_as_people_save_them(tmp_path, name, content):
     assert as_rows(load(tmp_path, name, content)) == ROWS
