@@ -11,6 +11,9 @@ import click
 from benchmarks import checkers, commands, compare_speed, evaluation, rate_limits
 from benchmarks.processes import command_line
 
+# The slowest reply in a hundred takes about three times the mean.
+LONG_TAIL = 0.5
+
 
 def reward_server(scale):
     # In a process of its own, so that this one stays small.
@@ -32,8 +35,8 @@ def reward_server(scale):
 
 SECTIONS = {
     "wall": partial(evaluation.wall_time, sigma=0),
-    # The slowest reply in a hundred takes about three times the mean.
-    "tail": partial(evaluation.wall_time, sigma=0.5),
+    "tail": partial(evaluation.wall_time, sigma=LONG_TAIL),
+    "job": partial(evaluation.whole_job, sigma=LONG_TAIL),
     "limits": rate_limits.against_limits,
     "full": evaluation.full_size,
     "start": evaluation.start_up,

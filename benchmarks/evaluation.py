@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 from benchmarks.processes import command_line, cost_of
@@ -15,8 +16,7 @@ def wall_time(scale, sigma):
     """1,000 problems, with a prover and a judge that take 20 s and 10 s on average."""
     problems, seconds = round(1_000 * scale), {}
     with simulation(problems) as world:
-        world.prover_seconds, world.judge_seconds = 20 * scale, 10 * scale
-        world.latency_sigma = sigma
+        world.set_latency(scale, sigma)
         latency = "long-tailed latency" if sigma else "even latency"
         for way, name in WAYS.items():
             world.endpoint.peak_in_flight = 0
@@ -31,6 +31,25 @@ def wall_time(scale, sigma):
         slowest = max(sum(world.delays(number)) for number in range(problems))
         best = f"{seconds['plain'] / slowest:.2f}x at best"
         yield f"the slowest single problem, {latency}", f"{slowest:.0f} s", best
+
+
+def whole_job(scale, sigma):
+    """Every problem, with those delays. The three run at once, each with a provider of its own."""
+    problems = round(FULL_SIZE * scale)
+
+    def measure(way):
+        with simulation(problems) as world:
+            world.set_latency(scale, sigma)
+            return world.evaluate(way, problems)[0]
+
+    with ThreadPoolExecutor() as pool:
+        costs = dict(zip(WAYS, pool.map(measure, WAYS), strict=True))
+    for way, name in WAYS.items():
+        yield (
+            f"{name}, {problems:,} problems, long-tailed latency",
+            f"{costs[way].seconds:.0f} s, {costs[way].peak_mb:,.0f} MB",
+            f"{costs['plain'].seconds / costs[way].seconds:.2f}x as fast",
+        )
 
 
 def full_size(scale):

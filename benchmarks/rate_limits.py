@@ -55,7 +55,7 @@ def _measure(scale, model, limit, way):
 
     problems, name = round(600 * scale), model.partition("/")[2]
     with simulation(problems) as world:
-        world.prover_seconds, world.judge_seconds = 10 * scale, 5 * scale
+        world.set_latency(scale / 2)
         models = world.endpoint.models
         models[name] = limited = limit(models[name], refusal=REFUSAL)
         cost, log = world.evaluate(way, problems)

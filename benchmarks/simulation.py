@@ -47,6 +47,10 @@ class Simulation:
         }
         self._write_problems(problems)
 
+    def set_latency(self, scale, sigma=0):
+        """At a scale of 1, the prover takes 20 s on average and the judge 10 s."""
+        self.prover_seconds, self.judge_seconds, self.latency_sigma = 20 * scale, 10 * scale, sigma
+
     def cost_of(self, program, *arguments, **options):
         return cost_of(program, *arguments, env=self.env, cwd=self.folder, **options)
 
