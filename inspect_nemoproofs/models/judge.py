@@ -22,7 +22,7 @@ from inspect_nemoproofs.models.redaction import redact_errors_of
 from inspect_nemoproofs.models.replies import reply_of, stop_reason_of
 
 # Inspect retries for ever, which would hide an outage. These give up on server errors after
-# about half a minute, and on rate limits after about 25 minutes.
+# about half a minute, and on rate limits after 25 minutes or more.
 TRANSIENT_RETRIES = 3
 ALL_RETRIES = 9
 

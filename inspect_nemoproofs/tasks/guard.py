@@ -114,8 +114,9 @@ class RunGuard:
     async def schedule_sample(self, id: str | int, epoch: int) -> EarlyStop | None:
         run = _run.get()
         async with run.turnstile:
-            await anyio.sleep(PACE_SECONDS)
-            await run.prover.room(run.most_at_once)
+            if not run.watch.stopped_because:
+                await anyio.sleep(PACE_SECONDS)
+                await run.prover.room(run.most_at_once)
         if not await run.watch.may_go_on():
             run.skipped += 1
             return EarlyStop(id=id, epoch=epoch, reason="run stopped")
