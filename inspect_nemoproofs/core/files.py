@@ -17,8 +17,9 @@ def replacing(path: Path) -> Iterator[Path]:
         try:
             yield scratch
             scratch.replace(path)
-        finally:
+        except BaseException:
             scratch.unlink(missing_ok=True)
+            raise
     except OSError as error:
         raise UserError(
             f"Cannot write {path}: {error.strerror or error}. "

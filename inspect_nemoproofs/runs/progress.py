@@ -74,7 +74,8 @@ def long_job() -> Iterator[None]:
     for logger in loggers:
         logger.addHandler(handler)
     gc.freeze()
-    gc.set_threshold(50_000, 5, 5)
+    # Finished samples are freed only by a full collection, so those must not be too rare.
+    gc.set_threshold(50_000, 2, 2)
     try:
         yield
     finally:
