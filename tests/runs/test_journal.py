@@ -75,8 +75,8 @@ def test_a_clock_that_steps_back_overwrites_nothing(place, monkeypatch):
     keep_together(journal, {"a": "reply"})
     keep_together(journal, {"b": "reply"})
     now -= 10**12
-    keep_together(journal, {"a": "verdict"})
-    assert stored(place) == {"a": "verdict", "b": "reply"}
+    keep_together(journal, {"b": "verdict"})
+    assert stored(place) == {"a": "reply", "b": "verdict"}
 
 
 def test_a_cancelled_sample_is_still_written(place):
