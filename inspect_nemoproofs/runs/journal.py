@@ -59,7 +59,7 @@ class Journal:
                 await anyio.sleep(RETRY_SECONDS)
 
     async def _flush(self) -> None:
-        """One file takes all that came during the last write. A file each costs 2 ms of CPU."""
+        """One file takes all that came during the last write: each costs over 1 ms of CPU."""
         samples = dict(self._unwritten)
         self._last_number = max(self._last_number + 1, time.time_ns())
         name, content = f"{self._last_number}{_BUNDLE}", _zipped(samples)
